@@ -1,9 +1,9 @@
 """Each activation, with its slope directly under it."""
 
 from engine.arrays import Floats
-from engine.elementary import exp_plus, maximum
+from engine.elementary import exp_parts, maximum
 from engine.jit import compiled, inlined
-from engine.lanes import WIDTH, Lanes, load, spread, store, where, with_sign
+from engine.lanes import WIDTH, Lanes, load, multiply_add, spread, store, where, with_sign
 
 # A step goes forward the same way under all three codes; they differ in the slope they report.
 SIGMOID, TANH, RELU, LINEAR, SOFTMAX, STEP, SURROGATE_STEP, PERCEPTRON_STEP = range(8)
@@ -14,8 +14,9 @@ SURROGATE_SHARPNESS = 2.0
 
 @inlined
 def sigmoid(z: Lanes) -> Lanes:
-    decay = exp_plus(-abs(z), 0.0)  # never overflows
-    return where(z >= 0.0, 1.0, decay) / (1.0 + decay)
+    scale, even, odd = exp_parts(-abs(z))  # never overflows
+    top, bottom = scale * (even + odd), even - odd
+    return where(z >= 0.0, bottom, top) / (bottom + top)
 
 
 @inlined
@@ -25,8 +26,11 @@ def sigmoid_slope(a: Lanes) -> Lanes:
 
 @inlined
 def tanh(z: Lanes) -> Lanes:
-    drop = exp_plus(-2.0 * abs(z), -1.0)
-    return with_sign(drop / (2.0 + drop), z)
+    """(e^2z - 1) / (e^2z + 1), arranged to stay precise near zero."""
+    scale, even, odd = exp_parts(-2.0 * abs(z))
+    less, more = scale - 1.0, scale + 1.0
+    ratio = multiply_add(less, even, more * odd) / multiply_add(more, even, less * odd)
+    return with_sign(ratio, z)
 
 
 @inlined

@@ -3,13 +3,15 @@
 import math
 
 from engine.jit import inlined
-from engine.lanes import Lanes, floor_log2, multiply_add, nearest_whole, power_of_two, where
+from engine.lanes import Lanes, floor_log2, multiply_add, power_of_two, where
 
 # ln 2 in two parts, so that k * _LN2_HIGH is exact.
 _LN2_HIGH = 0.693145751953125
 _LN2_LOW = 1.4286068203094173e-06
 _LARGEST_EXPONENT = 700.0
-_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(1, 13))
+_ROUNDER = 1.5 * 2**52  # a sum this large has no room for a fraction
+# Padé's approximation: e^r is p(r) / p(-r), and these are the coefficients of p.
+_PADE = tuple(math.comb(5, n) / math.perm(10, n) for n in range(6))
 _ATANH_SERIES = tuple(1 / (2 * n + 1) for n in range(12))
 
 
@@ -31,13 +33,25 @@ def _polynomial(x: Lanes, c: tuple[float, ...]) -> Lanes:
 
 
 @inlined
-def exp_plus(x: Lanes, offset: float) -> Lanes:
-    """e^x + offset, for x up to 700. With an offset of -1 it stays precise near zero."""
+def exp_parts(x: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """(scale, even, odd), where e^x = scale * (even + odd) / (even - odd), for x up to 700.
+
+    A formula that divides anyway can take the parts, and still divide only once.
+    """
     x = maximum(x, -_LARGEST_EXPONENT)
-    k = nearest_whole(x * (1 / math.log(2)))
-    r = multiply_add(k, -_LN2_LOW, multiply_add(k, -_LN2_HIGH, x))
-    scale = power_of_two(k)  # e^x = 2^k * e^r, with r small
-    return multiply_add(scale * r, _polynomial(r, _EXP_SERIES), scale + offset)
+    k = multiply_add(x, 1 / math.log(2), _ROUNDER) - _ROUNDER
+    scale = power_of_two(k)
+    r = multiply_add(k, -_LN2_LOW, multiply_add(k, -_LN2_HIGH, x))  # e^x = 2^k * e^r, r small
+    r2, c = r * r, _PADE
+    even = multiply_add(r2, multiply_add(r2, c[4], c[2]), c[0])
+    odd = r * multiply_add(r2, multiply_add(r2, c[5], c[3]), c[1])
+    return scale, even, odd
+
+
+@inlined
+def exp(x: Lanes) -> Lanes:
+    scale, even, odd = exp_parts(x)
+    return scale * (even + odd) / (even - odd)
 
 
 @inlined

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import binding
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +21,9 @@ def _cache_folder() -> str:
 
 
 _CACHE_FOLDER = _cache_folder()
+
+# Most loops here go round a few times, so unrolling them would only add to each one's start.
+binding.set_option("", "-unroll-runtime=false")
 
 # Compiled code allocates nothing, so reference counting (_nrt) would be pure overhead.
 # fastmath stays off: results are exact to the bit, and NaN survives for the divergence check.

@@ -128,11 +128,6 @@ def _floor_log2(builder: Any, positive: Any) -> Any:
     return builder.sitofp(builder.sub(biased, _BITS(_EXPONENT_BIAS)), _VECTOR)
 
 
-def _add_neighbours(builder: Any, a: Any, b: Any) -> Any:
-    orders = (list(range(first, 2 * WIDTH, 2)) for first in (0, 1))
-    return builder.fadd(*(_shuffle(builder, a, b, order) for order in orders))
-
-
 def _total(_: Any, builder: Any, __: Any, values: Any) -> Any:
     (vector,) = values
     for distance in (4, 2, 1):
@@ -141,8 +136,9 @@ def _total(_: Any, builder: Any, __: Any, values: Any) -> Any:
     return builder.extract_element(vector, ir.IntType(32)(0))
 
 
-def _lane(_: Any, builder: Any, __: Any, values: Any) -> Any:
-    return builder.extract_element(*values)
+def _first_lanes(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    count = _as_vector(context, builder, call.args[0], values[0])
+    return _comparison("<")(builder, _VECTOR(list(map(float, range(WIDTH)))), count)
 
 
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
@@ -169,19 +165,37 @@ def _item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return builder.load(_address(context, builder, call.args, values))
 
 
-def _gather(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    (table, rows, first, column), (table_kind, rows_kind, *_) = values, call.args
-    count = context.make_array(rows_kind)(context, builder, rows).nitems
-    vector = _VECTOR(ir.Undefined)
+def _eight_rows(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    (rows, first), kinds = values, (call.args[0], types.intp)
+    last = builder.sub(context.make_array(kinds[0])(context, builder, rows).nitems, first.type(1))
+    eight = []
     for index in range(WIDTH):
-        wanted, last = builder.add(first, first.type(index)), builder.sub(count, count.type(1))
+        wanted = builder.add(first, first.type(index))
         position = builder.select(builder.icmp_signed("<", wanted, last), wanted, last)
-        row = builder.load(_address(context, builder, (rows_kind, types.intp), (rows, position)))
-        cell = _address(
-            context, builder, (table_kind, types.intp, types.intp), (table, row, column)
-        )
-        vector = builder.insert_element(vector, builder.load(cell), ir.IntType(32)(index))
+        eight.append(builder.load(_address(context, builder, kinds, (rows, position))))
+    return context.make_tuple(builder, call.return_type, eight)
+
+
+def _gather(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    (table, rows, column), kinds = values, (call.args[0], types.intp, types.intp)
+    vector = _VECTOR(ir.Undefined)
+    for index, row in enumerate(cgutils.unpack_tuple(builder, rows)):
+        number = builder.load(_address(context, builder, kinds, (table, row, column)))
+        vector = builder.insert_element(vector, number, ir.IntType(32)(index))
     return vector
+
+
+def _transpose(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    (array, start, stride), loading = values, signature(_LANES, call.args[0], types.intp)
+    places = (builder.add(start, builder.mul(stride, stride.type(k))) for k in range(WIDTH))
+    rows = [_load(context, builder, loading, (array, place)) for place in places]
+    for _ in range(3):  # dealing out the even and the odd places, three times over
+        rows = [
+            _shuffle(builder, a, b, list(range(first, 2 * WIDTH, 2)))
+            for first in (0, 1)
+            for a, b in zip(rows[::2], rows[1::2], strict=True)
+        ]
+    return context.make_tuple(builder, call.return_type, rows)
 
 
 def _spread(context: Any, builder: Any, call: Any, values: Any) -> Any:
@@ -204,19 +218,20 @@ _lanewise(operator.neg, 1, ir.IRBuilder.fneg)
 _lanewise(abs, 1, _llvm("fabs"))
 
 sqrt = _operation(1, _llvm("sqrt"))
-nearest_whole = _operation(1, _llvm("rint"))
 with_sign = _operation(2, _llvm("copysign"))  # (size, sign)
 multiply_add = _operation(3, _llvm("fmuladd"))  # (a, b, c) -> a * b + c
 where = _operation(3, _where)  # (condition, if true, if false)
 power_of_two = _operation(1, _power_of_two)  # of a whole number from -1022 to 1023
 floor_log2 = _operation(1, _floor_log2)
-add_neighbours = _operation(2, _add_neighbours)  # (a, b) -> a0 + a1, a2 + a3, ... b6 + b7
 
 spread: Callable[[float], Lanes] = _primitive(_LANES, _spread)  # one number in every lane
 total: Callable[[Lanes], float] = _primitive(types.float64, _total)  # the sum of the lanes
-lane: Callable[[Lanes, int], float] = _primitive(types.float64, _lane)  # one of the eight
+first_lanes: Callable[[int], Lanes] = _primitive(_LANES, _first_lanes)  # true in that many
 load: Callable[..., Lanes] = _primitive(_LANES, _load)  # (array, *index): eight from there on
 store: Callable[..., None] = _primitive(types.none, _store)  # (array, *index, lanes)
 item: Callable[..., float] = _primitive(types.float64, _item)  # (array, *index): one number
-# (table, rows, first, column): table[rows[first : first + 8], column]; the last row fills any gap
-gather: Callable[..., Lanes] = _primitive(_LANES, _gather)
+# (rows, first): rows[first : first + 8], where the last row fills any gap
+eight_rows: Callable[..., Any] = _primitive(types.UniTuple(types.intp, WIDTH), _eight_rows)
+gather: Callable[..., Lanes] = _primitive(_LANES, _gather)  # (table, eight rows, column)
+# (array, start, stride): the columns of the eight rows of eight that lie there
+transpose: Callable[..., Any] = _primitive(types.UniTuple(_LANES, WIDTH), _transpose)

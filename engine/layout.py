@@ -11,11 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats
-from engine.lanes import WIDTH, aligned_zeros
+from engine.jit import inlined
+from engine.lanes import WIDTH, Lanes, aligned_zeros, load, store
 
 # Samples go through the network a chunk at a time, which keeps the working memory in cache.
-BLOCKS = 8
-CHUNK = BLOCKS * WIDTH
+CHUNK = 8 * WIDTH
+# A unit's row in that memory. An odd number of cache lines spreads the rows over the whole cache.
+ROW = CHUNK + WIDTH
+TURNED_UNITS = 2 * WIDTH
 
 LAYER = np.dtype(
     [
@@ -37,10 +40,27 @@ class Model(NamedTuple):
     layers: NDArray[np.void]
     parameters: Floats
     gradient: Floats  # like parameters
-    sums: Floats  # z, as (block, unit, lane)
+    sums: Floats  # z, as a ROW of samples for each unit
     values: Floats  # a = f(z), likewise
     deltas: Floats  # dL/dz, likewise
-    targets: Floats  # (block, output, lane); the class index follows the last output
+    targets: Floats  # a ROW for each output, and then one for the class index
+    turned: Floats  # the values of TURNED_UNITS units, sample after sample
+
+
+@inlined
+def blocks_for(count: int) -> int:
+    """How many blocks of eight it takes to hold that many."""
+    return (count + WIDTH - 1) >> 3
+
+
+@inlined
+def read(memory: Floats, unit: int, block: int) -> Lanes:
+    return load(memory, unit * ROW + block * WIDTH)
+
+
+@inlined
+def write(memory: Floats, unit: int, block: int, lanes: Lanes) -> None:
+    store(memory, unit * ROW + block * WIDTH, lanes)
 
 
 def padded_zeros(count: int) -> Floats:
@@ -56,8 +76,8 @@ def allocate(sizes: list[int]) -> Model:
         first_bias = parameter + inputs * size
         layers[index] = (inputs, size, 0, unit, unit + inputs, parameter, first_bias)
         unit, parameter = unit + inputs, first_bias + size
-    # The gradient reads units four at a time, so spare ones follow the last.
-    sums, values, deltas = aligned_zeros(3, BLOCKS, sum(sizes) + 3, WIDTH)
-    targets = aligned_zeros(BLOCKS, sizes[-1] + 1, WIDTH)
-    parameters, gradient = padded_zeros(parameter), padded_zeros(parameter)
-    return Model(layers, parameters, gradient, sums, values, deltas, targets)
+    # The gradient is read and written eight at a time from any place, so spare ones follow.
+    sums, values, deltas = aligned_zeros(3, (sum(sizes) + WIDTH) * ROW)
+    parameters, gradient = padded_zeros(parameter), padded_zeros(parameter + WIDTH)
+    targets, turned = aligned_zeros((sizes[-1] + 1) * ROW), aligned_zeros(CHUNK * TURNED_UNITS)
+    return Model(layers, parameters, gradient, sums, values, deltas, targets, turned)

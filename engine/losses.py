@@ -4,10 +4,10 @@ Every function looks at one block of eight samples.
 """
 
 from engine.activations import LINEAR, SOFTMAX, slope
-from engine.elementary import exp_plus, log1p, maximum
+from engine.elementary import exp, log1p, maximum
 from engine.jit import inlined
-from engine.lanes import Lanes, load, spread, store, where
-from engine.layout import Layer, Model
+from engine.lanes import Lanes, spread, where
+from engine.layout import Layer, Model, read, write
 
 CROSS_ENTROPY, SQUARED_ERROR = range(2)
 
@@ -15,9 +15,9 @@ CROSS_ENTROPY, SQUARED_ERROR = range(2)
 @inlined
 def _largest_sum(model: Model, output: Layer, block: int) -> tuple[Lanes, Lanes]:
     """The largest output sum, and which output has it."""
-    largest, which = load(model.sums, block, output.first_unit), spread(0.0)
+    largest, which = read(model.sums, output.first_unit, block), spread(0.0)
     for k in range(1, output.size):
-        z = load(model.sums, block, output.first_unit + k)
+        z = read(model.sums, output.first_unit + k, block)
         which = where(z > largest, k, which)
         largest = maximum(largest, z)
     return largest, which
@@ -28,11 +28,11 @@ def softmax(model: Model, output: Layer, block: int) -> None:
     largest, _ = _largest_sum(model, output, block)
     denominator = spread(0.0)
     for unit in range(output.first_unit, output.first_unit + output.size):
-        power = exp_plus(load(model.sums, block, unit) - largest, 0.0)
-        store(model.values, block, unit, power)
+        power = exp(read(model.sums, unit, block) - largest)
+        write(model.values, unit, block, power)
         denominator += power
     for unit in range(output.first_unit, output.first_unit + output.size):
-        store(model.values, block, unit, load(model.values, block, unit) / denominator)
+        write(model.values, unit, block, read(model.values, unit, block) / denominator)
 
 
 @inlined
@@ -46,7 +46,7 @@ def predicted_class(model: Model, output: Layer, block: int) -> Lanes:
 
 @inlined
 def _error(model: Model, output: Layer, block: int, k: int) -> Lanes:
-    return load(model.values, block, output.first_unit + k) - load(model.targets, block, k)
+    return read(model.values, output.first_unit + k, block) - read(model.targets, k, block)
 
 
 @inlined
@@ -63,14 +63,14 @@ def squared_error_delta(model: Model, output: Layer, block: int, share: Lanes) -
     expected_error = spread(0.0)  # under softmax every sum moves every output
     if output.activation == SOFTMAX:
         for k in range(output.size):
-            a = load(model.values, block, output.first_unit + k)
+            a = read(model.values, output.first_unit + k, block)
             expected_error += a * _error(model, output, block, k)
     for k in range(output.size):
         unit = output.first_unit + k
-        z, a = load(model.sums, block, unit), load(model.values, block, unit)
+        z, a = read(model.sums, unit, block), read(model.values, unit, block)
         factor = a if output.activation == SOFTMAX else slope(output.activation, z, a)
         delta = factor * (_error(model, output, block, k) - expected_error)
-        store(model.deltas, block, unit, share * delta)
+        write(model.deltas, unit, block, share * delta)
 
 
 @inlined
@@ -81,17 +81,17 @@ def cross_entropy(model: Model, output: Layer, block: int) -> Lanes:
         largest, which = _largest_sum(model, output, block)
         others = spread(0.0)
         for k in range(output.size):
-            gap = largest - load(model.sums, block, output.first_unit + k)
-            loss += gap * load(model.targets, block, k)
-            others += where(which == k, 0.0, exp_plus(-gap, 0.0))
+            gap = largest - read(model.sums, output.first_unit + k, block)
+            loss += gap * read(model.targets, k, block)
+            others += where(which == k, 0.0, exp(-gap))
         return loss + log1p(others)
     for k in range(output.size):
-        z, y = load(model.sums, block, output.first_unit + k), load(model.targets, block, k)
-        loss += maximum(z, 0.0) - y * z + log1p(exp_plus(-abs(z), 0.0))
+        z, y = read(model.sums, output.first_unit + k, block), read(model.targets, k, block)
+        loss += maximum(z, 0.0) - y * z + log1p(exp(-abs(z)))
     return loss
 
 
 @inlined
 def cross_entropy_delta(model: Model, output: Layer, block: int, share: Lanes) -> None:
     for k in range(output.size):
-        store(model.deltas, block, output.first_unit + k, share * _error(model, output, block, k))
+        write(model.deltas, output.first_unit + k, block, share * _error(model, output, block, k))

@@ -8,11 +8,9 @@ from engine import losses
 from engine.activations import SOFTMAX, activate, slope
 from engine.arrays import Floats, Integers
 from engine.jit import compiled, inlined
-from engine.lanes import WIDTH, Lanes, gather, item, load, spread, store, total, where
-from engine.layout import CHUNK, Model
-from engine.matrices import add_gradient, weigh_deltas, weigh_inputs
-
-_POSITIONS = np.arange(CHUNK, dtype=np.float64)
+from engine.lanes import WIDTH, eight_rows, first_lanes, gather, item, spread, store, total, where
+from engine.layout import CHUNK, Model, blocks_for, read, write
+from engine.matrices import find_gradient, weigh_deltas, weigh_inputs
 
 
 class Samples(NamedTuple):
@@ -25,17 +23,12 @@ class Samples(NamedTuple):
 @inlined
 def _gather(table: Floats, rows: Integers, destination: Floats) -> int:
     """Copy up to a chunk of rows into lanes, and return how many blocks they fill."""
-    blocks = (len(rows) + WIDTH - 1) // WIDTH
+    blocks = blocks_for(len(rows))
     for block in range(blocks):
+        eight = eight_rows(rows, block * WIDTH)
         for column in range(table.shape[1]):
-            store(destination, block, column, gather(table, rows, block * WIDTH, column))
+            write(destination, column, block, gather(table, eight, column))
     return blocks
-
-
-@inlined
-def _is_sample(block: int, count: int) -> Lanes:
-    """False in the lanes that only fill up the last block."""
-    return load(_POSITIONS, block * WIDTH) < count
 
 
 @inlined
@@ -43,15 +36,13 @@ def forward(model: Model, blocks: int) -> None:
     for layer in model.layers:
         weigh_inputs(model, layer, blocks)
         kind = layer.activation
-        for neuron in range(layer.size):
-            unit, bias = (
-                layer.first_unit + neuron,
-                item(model.parameters, layer.first_bias + neuron),
-            )
-            for block in range(blocks):
-                z = load(model.sums, block, unit) + bias
-                store(model.sums, block, unit, z)
-                store(model.values, block, unit, activate(kind, z))
+        for block in range(blocks):
+            for neuron in range(layer.size):
+                unit = layer.first_unit + neuron
+                bias = item(model.parameters, layer.first_bias + neuron)
+                z = read(model.sums, unit, block) + bias
+                write(model.sums, unit, block, z)
+                write(model.values, unit, block, activate(kind, z))
         if kind == SOFTMAX:
             for block in range(blocks):
                 losses.softmax(model, layer, block)
@@ -59,19 +50,16 @@ def forward(model: Model, blocks: int) -> None:
 
 @inlined
 def backward(model: Model, blocks: int) -> None:
-    """Carry the output layer's deltas back, adding each layer's part of the gradient."""
-    for depth in range(len(model.layers) - 1, -1, -1):
+    """Carry the output layer's deltas back to every hidden neuron."""
+    for depth in range(len(model.layers) - 1, 0, -1):
         layer = model.layers[depth]
-        add_gradient(model, layer, blocks)
-        if depth == 0:
-            break
         weigh_deltas(model, layer, blocks)
         kind = model.layers[depth - 1].activation
-        for unit in range(layer.first_input, layer.first_unit):
-            for block in range(blocks):
-                z, a = load(model.sums, block, unit), load(model.values, block, unit)
-                delta = load(model.deltas, block, unit) * slope(kind, z, a)
-                store(model.deltas, block, unit, delta)
+        for block in range(blocks):
+            for unit in range(layer.first_input, layer.first_unit):
+                z, a = read(model.sums, unit, block), read(model.values, unit, block)
+                delta = read(model.deltas, unit, block) * slope(kind, z, a)
+                write(model.deltas, unit, block, delta)
 
 
 @compiled
@@ -80,8 +68,6 @@ def backpropagate(
 ) -> None:
     """Set `model.gradient` to the gradient of the mean loss over `rows`."""
     output = model.layers[-1]
-    for start in range(0, len(model.gradient), WIDTH):
-        store(model.gradient, start, spread(0.0))
     for start in range(0, len(rows), CHUNK):
         if halt[0]:
             return
@@ -90,12 +76,14 @@ def backpropagate(
         _gather(samples.targets, chunk, model.targets)
         forward(model, blocks)
         for block in range(blocks):
-            share = _is_sample(block, len(chunk)) * (1.0 / len(rows))
+            share = first_lanes(len(chunk) - block * WIDTH) * (1.0 / len(rows))
             if loss == losses.CROSS_ENTROPY:
                 losses.cross_entropy_delta(model, output, block, share)
             else:
                 losses.squared_error_delta(model, output, block, share)
         backward(model, blocks)
+        for layer in model.layers:
+            find_gradient(model, layer, len(chunk), start > 0)
 
 
 @compiled
@@ -117,10 +105,8 @@ def evaluate(
                 each = losses.cross_entropy(model, output, block)
             else:
                 each = losses.squared_error(model, output, block)
-            is_sample, label = (
-                _is_sample(block, len(chunk)),
-                load(model.targets, block, output.size),
-            )
+            is_sample = first_lanes(len(chunk) - block * WIDTH)
+            label = read(model.targets, output.size, block)
             loss_sum += where(is_sample, each, 0.0)
             correct += is_sample * (losses.predicted_class(model, output, block) == label)
     has_classes = not np.isnan(samples.targets[0, -1])
@@ -139,5 +125,5 @@ def respond(model: Model, inputs: Floats, rows: Integers, first: int, answers: F
         for block in range(blocks):
             at, last = start + block * WIDTH, len(answers) - 1
             for offset in range(last):
-                store(answers, offset, at, load(model.values, block, first + offset))
+                store(answers, offset, at, read(model.values, first + offset, block))
             store(answers, last, at, losses.predicted_class(model, model.layers[-1], block))

@@ -8,7 +8,7 @@ from engine.activations import tabulate
 from engine.arrays import Floats, Integers
 from engine.changes import Edit
 from engine.errors import InputError
-from engine.layout import CHUNK, padded_zeros
+from engine.layout import CHUNK, ROW, padded_zeros
 from engine.network import Network, split_by_layer
 from engine.problem import Problem
 
@@ -22,8 +22,8 @@ class Reading(NamedTuple):
 
 
 def by_unit(memory: Floats, rows: int) -> Floats:
-    """(block, unit, lane) -> (unit, row), as a copy."""
-    return memory.transpose(1, 0, 2).reshape(memory.shape[1], CHUNK)[:, :rows].copy()
+    """A copy, as (unit, row)."""
+    return memory.reshape(-1, ROW)[:, :rows].copy()
 
 
 def by_layer(network: Network, units: Floats) -> list[Floats]:
