@@ -2,18 +2,17 @@
 
 import base64
 from enum import Enum, auto
-from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import orjson
 from isal import isal_zlib
 
 from app.i18n import gettext
-from engine.arrays import Bytes, Floats
+from engine.arrays import Floats, Singles
 from engine.boundary import GRID_SIDE, Painter, Planes, can_be_drawn
 from engine.epochs import METRICS
-from engine.network import Network, split_by_layer
+from engine.network import Network, Weights, split_by_layer
 from engine.training import DIVERGED, Run
 
 Json: TypeAlias = dict[str, Any]
@@ -28,18 +27,13 @@ def event(name: str, data: Json) -> bytes:
     return b"event: %b\ndata: %b\n\n" % (name.encode(), encode(data))
 
 
-@cache
-def _rounded_levels(step: int) -> Bytes:
-    return (np.round(np.arange(256) / step) * step).astype(np.uint8)
-
-
-def grid(planes: Planes, step: int = 1) -> Json:
-    """A `step` that divides 255 rounds the levels to its multiples, which packs smaller."""
-    levels = planes.levels if step == 1 else _rounded_levels(step).take(planes.levels)
+def grid(planes: Planes, is_hurried: bool = False) -> Json:
+    """Hurried packing takes a third of the time, for a third more bytes."""
+    levels = planes.levels
     # Neighbouring rows are nearly equal, so their differences are long runs of zeros.
     differences = levels.copy()
     differences[:, 1:] -= levels[:, :-1]
-    packed = isal_zlib.compress(differences.data, 1)  # zlib's format at twice its speed
+    packed = isal_zlib.compress(differences.data, 0 if is_hurried else 1)  # zlib's format
     return {
         "width": differences.shape[2],
         "height": differences.shape[1],
@@ -48,15 +42,17 @@ def grid(planes: Planes, step: int = 1) -> Json:
     }
 
 
-def _for_display(numbers: Floats) -> Floats:
-    """Seven digits take half the bytes of seventeen."""
-    return numbers if (np.abs(numbers) > 1e38).any() else numbers.astype(np.float32)
+@np.errstate(over="raise")
+def _copy_for_display(numbers: Floats, copy: Singles) -> bool:
+    """Seven digits take half the bytes of seventeen. False if a number is too large for that."""
+    try:
+        copy[...] = numbers
+    except FloatingPointError:
+        return False
+    return True
 
 
-def weights(network: Network, rounded: bool = False) -> list[Json]:
-    layers = network.weights
-    if rounded:
-        layers = split_by_layer(_for_display(network.parameters), network.sizes)
+def weights(layers: list[Weights]) -> list[Json]:
     return [{"w": layer.w, "b": layer.b} for layer in layers]
 
 
@@ -97,6 +93,7 @@ class Detail(Enum):
     EXACT = auto()
     COARSE = auto()  # fewer levels, which pack smaller
     DRAFT = auto()  # also half as wide and high, for a quarter of the work
+    HURRIED = auto()  # a draft that spares the server's time, and not the viewer's bytes
 
 
 class Camera:
@@ -115,30 +112,38 @@ class Camera:
         self._painter = Painter(network) if is_drawn else None
         self._draft_painter = Painter(network, GRID_SIDE // 2) if is_drawn else None
         self._neurons, self._focus, self._rounded = neurons, focus, rounded
+        self._short_parameters = np.empty(network.parameter_count, np.float32)
+        short_layers = split_by_layer(cast(Floats, self._short_parameters), network.sizes)
+        self._short_weights = weights(short_layers)
 
     def frame(self, epoch: int, metrics: Floats, detail: Detail = Detail.EXACT) -> Json:
         """`metrics` has a row for each epoch since the last frame."""
-        data = self.picture(epoch, metrics, detail)
-        data["weights"] = weights(self._network, self._rounded)
+        data, network = self.picture(epoch, metrics, detail), self._network
+        is_short = self._rounded and _copy_for_display(network.parameters, self._short_parameters)
+        data["weights"] = self._short_weights if is_short else weights(network.weights)
         if self._neurons:
             painter, step = self._painter, 1 if detail is Detail.EXACT else 15
-            data["neurons"] = painter and grid(painter.hidden_neurons(), step)
+            is_hurried = detail is Detail.HURRIED
+            data["neurons"] = painter and grid(painter.hidden_neurons(step), is_hurried)
         return data
 
     def picture(self, epoch: int, metrics: Floats, detail: Detail) -> Json:
         """The parts of a frame that do not grow with the network."""
-        painter = self._draft_painter if detail is Detail.DRAFT else self._painter
-        # With a plane for each class, rounding would make ties.
-        step = 1 if detail is Detail.EXACT or self._network.sizes[-1] > 1 else 3
-        columns = np.ascontiguousarray((_for_display(metrics) if self._rounded else metrics).T)
+        is_hurried = detail is Detail.HURRIED
+        painter = self._draft_painter if is_hurried or detail is Detail.DRAFT else self._painter
+        step = 1 if detail is Detail.EXACT else 3
         data = {
             "epoch": epoch,
-            "grid": painter and grid(painter.output(), step),
-            "metrics": dict(zip(METRICS, columns, strict=True)),
+            "grid": painter and grid(painter.output(step), is_hurried),
+            "metrics": dict(zip(METRICS, self._columns(metrics), strict=True)),
         }
         if self._focus is not None:
             data["focus"] = painter and grid(painter.unit(self._focus))
         return data
+
+    def _columns(self, metrics: Floats) -> Floats | Singles:
+        short = np.empty(metrics.shape[::-1], np.float32)
+        return short if self._rounded and _copy_for_display(metrics.T, short) else metrics.T.copy()
 
 
 def end(run: Run) -> Json:

@@ -1,8 +1,11 @@
 """What the web processes of one server know of each other, in memory that they share."""
 
+import time
 from multiprocessing.sharedctypes import RawArray
 
 from app.hosting import MOST_PROCESSES
+
+_SHORT_FOR_SECONDS = 1
 
 
 class Peers:
@@ -14,6 +17,7 @@ class Peers:
         self._streams = RawArray("i", MOST_PROCESSES)
         self._tasks = RawArray("i", MOST_PROCESSES)
         self._progress = RawArray("d", MOST_PROCESSES)
+        self._short_at = RawArray("d", MOST_PROCESSES)
 
     @property
     def is_first(self) -> bool:
@@ -33,6 +37,14 @@ class Peers:
 
     def tell_tasks(self, count: int) -> None:
         self._tasks[self.place] = count
+
+    @property
+    def is_short(self) -> bool:
+        """Whether any of them has lately lacked the time for its live streams."""
+        return time.time() - float(max(self._short_at)) < _SHORT_FOR_SECONDS
+
+    def tell_short(self) -> None:
+        self._short_at[self.place] = time.time()
 
     def least_progress(self, own: float) -> float:
         """Tell how far this process is with loading the engine, and learn the slowest one's."""

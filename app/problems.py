@@ -7,12 +7,19 @@ from cachetools import LRUCache
 
 from app.db.database import Database
 from app.tables.store import Tables
+from engine.data import Data
 from engine.problem import Problem
 from engine.setup import Setup
 
 _CAPACITY_BYTES = 128 * 2**20
 # Enough for a seed each in a lecture hall. Thousands of small ones would only fragment memory.
 _MOST_PROBLEMS = 300
+_MOST_QUICK_SAMPLES = 2000
+
+
+def is_quick_to_prepare(data: Data) -> bool:
+    """Whether `Problems.get` needs no database, and at most a few milliseconds."""
+    return not (data.is_own or data.has_drawing) and data.samples <= _MOST_QUICK_SAMPLES
 
 
 def _bytes_held(problem: Problem) -> int:

@@ -14,6 +14,8 @@ from engine.setup import Setup
 from engine.training import Run
 
 _NOTICEABLE_SECONDS = 1.0
+# At Python's 700, a lecture hall's requests spend a few percent of the time in the collector.
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
 
 
 def _stages() -> list[Callable[[], object]]:
@@ -49,6 +51,7 @@ class Warmup:
         # What is alive now stays, and walking all of it would stall every stream now and then.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     async def wait(self) -> None:
         while not (self.is_done or self.has_failed):  # noqa: ASYNC110 (a thread sets these)

@@ -14,6 +14,7 @@ from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
+import numpy as np
 import orjson
 import uvloop
 from playwright.async_api import Page, async_playwright
@@ -23,6 +24,7 @@ from app.classes.doors import STUDENT_COOKIE
 from benchmarks.class_load import HEADS, PLAYING, press_play, repeat_for, watch
 from benchmarks.harness import print_table, serving
 from benchmarks.raw_http import Browser, Viewer, percentile
+from engine.epochs import METRICS
 from engine.setup import Setup
 from engine.training import Run
 from tests.browser.chromium import FLAGS, find_chromium
@@ -61,7 +63,8 @@ class Student:
         self._resting_until = 0.0
         # The starting ones cost the server the same, and spare this process parsing the frames.
         network = Run(Setup.model_validate(viewer.body["setup"])).network
-        self._weights = orjson.Fragment(encoded := frames.encode(frames.weights(network, True)))
+        frame = frames.Camera(network, rounded=True).frame(0, np.zeros((0, len(METRICS))))
+        self._weights = orjson.Fragment(encoded := frames.encode(frame["weights"]))
         self._rest_seconds = len(encoded) / CHECK_IN_BYTES_PER_SECOND
         self.reported: list[tuple[int, float]] = [(0, time.time())]  # epochs, and when
         self.assigned_at: float | None = None

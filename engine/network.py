@@ -117,10 +117,10 @@ class Network:
         self.model.layers["activation"] = codes
 
     @contextmanager
-    def ending_in_softmax(self, wanted: bool) -> Iterator[None]:
+    def ending_in_softmax(self) -> Iterator[None]:
         kinds = self.model.layers["activation"]
         own = kinds[-1]
-        kinds[-1] = activations.SOFTMAX if wanted else own
+        kinds[-1] = activations.SOFTMAX
         try:
             yield
         finally:

@@ -4,16 +4,17 @@ import base64
 import math
 import zlib
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 from fastapi.concurrency import run_in_threadpool
 
 from app import frames
 from app.classes.bodies import Work, check_size
 from app.frames import Json
-from app.problems import Problems
+from app.problems import Problems, is_quick_to_prepare
 from app.services import Services
-from engine.arrays import Bytes
 from engine.boundary import Painter, can_be_drawn
 from engine.epochs import METRICS
 from engine.problem import Problem
@@ -35,7 +36,10 @@ class Snapshot:
 
 
 async def take(work: Work, services: Services) -> Snapshot:
-    run, stored = await run_in_threadpool(_prepare, work, services.problems)
+    if is_quick_to_prepare(work.scene.setup.data):  # a thread would cost more than the work
+        run, stored = _prepare(work, services.problems)
+    else:
+        run, stored = await run_in_threadpool(_prepare, work, services.problems)
     await services.warmup.wait()
     seconds = (len(run.problem.rows.x) + _SIDE**2) * run.network.rough_row_seconds
     return await services.compute.run(
@@ -83,14 +87,15 @@ def _picture(run: Run) -> bytes | None:
         return None
     picture = {
         "grid": frames.grid(Painter(run.network, _SIDE).output()),
-        "dots": base64.b64encode(_dots(problem).tobytes()).decode(),
+        "dots": _dots(problem),
         "activations": run.network.activations,
         "target_bounds": None if problem.rows.classes else problem.target_bounds,
     }
     return frames.encode(picture)
 
 
-def _dots(problem: Problem) -> Bytes:
+@cached(WeakKeyDictionary(), key=lambda problem: problem)
+def _dots(problem: Problem) -> str:
     """Across, up and class (or target) for some of the points, each scaled to a byte."""
     train = problem.train_rows
     # The golden ratio spreads the choice evenly without falling in step with the classes.
@@ -100,4 +105,5 @@ def _dots(problem: Problem) -> Bytes:
     if problem.rows.classes is None:
         y = np.interp(y, problem.target_bounds[0], (0, 255))
     places = [np.interp(x[:, at], ends, (0, 255)) for at, ends in enumerate(problem.bounds)]
-    return np.column_stack([places[0], places[-1], y]).round().astype(np.uint8)
+    dots = np.column_stack([places[0], places[-1], y]).round().astype(np.uint8)
+    return base64.b64encode(dots.tobytes()).decode()

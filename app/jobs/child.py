@@ -11,8 +11,11 @@ import subprocess
 from collections.abc import AsyncIterator
 
 from app.children import start_module
+from app.peers import peers
 from app.services import Services
 
+# The lowest priority is not enough: the system often leaves such a thread a core to itself.
+SLOW_DOWN = b"-"
 _CHECK_SECONDS = 1
 _STOPPING_SECONDS = 2
 _STARTING_CHECKS = 60
@@ -25,9 +28,12 @@ class ChildWorker:
         self._process: subprocess.Popen[bytes] | None = None
 
     def wake(self) -> None:
+        self._tell(b".")
+
+    def _tell(self, news: bytes) -> None:
         if self._process and self._process.stdin and self._services.warmup.is_done:
             with contextlib.suppress(OSError):  # it will be started again, and look for itself
-                self._process.stdin.write(b".")
+                self._process.stdin.write(news)
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -54,6 +60,8 @@ class ChildWorker:
         checks_left: float = _STARTING_CHECKS
         while process.poll() is None and checks_left > 0:
             await asyncio.sleep(_CHECK_SECONDS)
+            if peers.is_short:
+                self._tell(SLOW_DOWN)
             checks_left = self._most_silent_checks if process.stdout.read(4096) else checks_left - 1
 
     def _start(self) -> subprocess.Popen[bytes]:

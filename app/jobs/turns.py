@@ -41,9 +41,9 @@ class Turn:
         if self._run:
             self._run.halt()
 
-    def take(self) -> None:
+    def take(self, rest_seconds: Callable[[], float]) -> None:
         try:
-            if not self._train():
+            if not self._train(rest_seconds):
                 self._patiently(partial(self._leases.hand_back, self.job))
         except (GoneError, _InterruptedError):
             pass
@@ -51,14 +51,14 @@ class Turn:
             log.exception("A job failed.")
             self._leases.mark(self.job, queue.finished("failed", "error"))
 
-    def _train(self) -> bool:
+    def _train(self, rest_seconds: Callable[[], float]) -> bool:
         """Whether the job has finished."""
         job, leases, began = self.job, self._leases, time.monotonic()
         recipe = self._patiently(partial(self._recipes.get, job.submission_id))
         self._run = run = recipe.run(job.choices)
         slicer = Slicer(job, run, recipe.request.stop)
         keep_until = began + _TRAINING_PER_LOADING * (time.monotonic() - began)
-        while not self._interrupted.is_set():
+        while not self._interrupted.wait(rest_seconds()):
             epoch, trained = run.epoch, slicer.next()
             if trained is None:
                 break

@@ -21,6 +21,7 @@ from app.compute import give_way
 from app.db.database import Database
 from app.hosting import Hosting
 from app.jobs import store
+from app.jobs.child import SLOW_DOWN
 from app.jobs.queue import Leases
 from app.jobs.recipes import Recipes
 from app.jobs.settings import JobSettings
@@ -34,6 +35,7 @@ _POLL_SECONDS = 0.05
 _CANCEL_CHECK_SECONDS = 0.2
 _STOPPING_SECONDS = 1.5
 _HEARTBEAT_SECONDS = 0.5
+_SLOWED_SECONDS = 1.5
 _EXPIRY_CHECK_SECONDS = 600
 
 log = logging.getLogger(__name__)
@@ -71,6 +73,7 @@ class Worker:
         self._complained_at = 0.0
         self.woken = threading.Event()
         self.is_stopping = False
+        self.slowed_until = 0.0
         self._huey = Huey(
             results=False,
             serializer=JSONSerializer(),
@@ -130,9 +133,12 @@ class Worker:
         try:
             if self.is_stopping:
                 self._turns[lease].interrupt()
-            self._turns[lease].take()
+            self._turns[lease].take(self._rest_seconds)
         finally:
             del self._turns[lease]
+
+    def _rest_seconds(self) -> float:
+        return max(0, self.slowed_until - time.monotonic())
 
     def _notice_lost_leases(self) -> None:
         """Stop training what has been cancelled, deleted or given to another worker."""
@@ -176,6 +182,7 @@ def work(settings: Settings) -> None:
 def _work_for_the_parent() -> None:
     """The server writes a byte once the engine is compiled, and another for each submission.
 
+    It writes SLOW_DOWN while its live streams are short of time; jobs then rest between slices.
     This process writes bytes back, to show that it is alive.
     """
     logs.configure(Hosting().log_level)
@@ -185,7 +192,9 @@ def _work_for_the_parent() -> None:
         with open(0, "rb", buffering=0) as server:
             if server.read(1):
                 warmup.start()
-            while server.read(4096):
+            while news := server.read(4096):
+                if SLOW_DOWN in news:
+                    worker.slowed_until = time.monotonic() + _SLOWED_SECONDS
                 worker.woken.set()
         worker.is_stopping = True  # the server is gone, however it went
 

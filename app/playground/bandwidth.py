@@ -9,7 +9,9 @@ _SAVED_SECONDS = 0.1
 # Frames without weights may use this much, which leaves the rest for those with them.
 _SHARE_FOR_PICTURES = 0.7
 # However large a network is, its viewer gets its weights this often.
-_LONGEST_GAP_SECONDS = 4
+_LONGEST_GAP_SECONDS = 15
+# A server that is short of time sends weights and tiles no more often than this.
+_HURRIED_GAP_SECONDS = 0.12
 
 
 class Extent(Enum):
@@ -30,11 +32,12 @@ class Bandwidth:
     def is_limited(self) -> bool:
         return self.bytes_per_second < math.inf
 
-    def affordable(self) -> Extent:
+    def affordable(self, is_hurried: bool = False) -> Extent:
         now = time.monotonic()
-        is_overdue = now - self._whole_sent_at > _LONGEST_GAP_SECONDS
-        if not self.is_limited or self._all_paid_at <= now or is_overdue:
-            return Extent.WHOLE
+        gap = now - self._whole_sent_at
+        if not self.is_limited or self._all_paid_at <= now or gap > _LONGEST_GAP_SECONDS:
+            is_too_soon = is_hurried and self._takes_pictures and gap < _HURRIED_GAP_SECONDS
+            return Extent.PICTURE if is_too_soon else Extent.WHOLE
         if self._takes_pictures and self._pictures_paid_at <= now:
             return Extent.PICTURE
         return Extent.NOTHING

@@ -26,7 +26,8 @@ _REVIEW_SECONDS = 0.1
 _FRAMES_A_TURN = 6
 _UNLIMITED = 2.0  # cores
 _ALWAYS_SHARED = 0.3  # of a core, however late the frames are
-_MODEST_SHARE = 0.012  # of a core: twice what the default network needs at 60 epochs a second
+# Of a core: what 8×6 needs at 60 epochs a second. Networks up to that size just take turns.
+_LEAST_SHARE = 0.006
 _FREE_DEBT_SECONDS = 0.0005
 # Training by the clock is charged at this price, so everyone's frames thin before it slows.
 PACED_TRAINING_PRICE = 1 / 3
@@ -67,13 +68,13 @@ class Fairness:
 
     async def give_way(self) -> None:
         """Let only a few frames into each turn of the event loop: a request needs many turns."""
-        async with self._gate:
-            await asyncio.sleep(0)
+        await self._gate.acquire()
+        asyncio.get_running_loop().call_soon(self._gate.release)
 
     @property
     def is_short(self) -> bool:
         """Whether even visitors with small networks are close to being held back."""
-        return self._allowance < _MODEST_SHARE
+        return self._allowance < 2 * _LEAST_SHARE
 
     def note_lag(self, seconds: float) -> None:
         self._lags.append(seconds)
@@ -90,8 +91,11 @@ class Fairness:
             most_used = max(share.used for share in self._shares.values()) / elapsed
             self._allowance = min(self._allowance, most_used)
         wanted = self._allowance * max(1.1 - 0.1 * lateness, 0.6)
-        least = _ALWAYS_SHARED / len(self._shares) if len(self._shares) > 1 else _UNLIMITED
+        visitors = len(self._shares)
+        least = max(_ALWAYS_SHARED / visitors, _LEAST_SHARE) if visitors > 1 else _UNLIMITED
         self._allowance = min(max(wanted, least), _UNLIMITED)
+        if self.is_short:
+            peers.tell_short()
         self._lags, self._reviewed_at = [], self._reviewed_at + elapsed
         for share in self._shares.values():
             share.used = 0

@@ -30,7 +30,8 @@ class Pacer:
         next_epoch_due = self._origin + (epoch + 1) / self._speed
         rate = CROWDED_FRAME_RATE if is_crowded else MAX_FRAME_RATE
         self._last_frame = max(self._last_frame + 1 / rate, next_epoch_due, now)
-        await asyncio.sleep(self._last_frame - now)
+        if self._last_frame > now:
+            await asyncio.sleep(self._last_frame - now)
         return max(epoch + 1, round((time.monotonic() - self._origin) * self._speed))
 
     @property

@@ -90,9 +90,8 @@ class LiveStream:
             await self._share.fairness.give_way()
             is_light = max(recorder.seconds_to(stop), recorder.frame_seconds) < INLINE_SECONDS
             await self._train_slice(stop, PACED_TRAINING_PRICE)
-            extent = bandwidth.affordable()
-            if detail is not Detail.DRAFT:  # going back and forth would flicker
-                detail = self._affordable_detail(bandwidth, extent)
+            extent = bandwidth.affordable(is_hurried=self._share.fairness.is_short)
+            detail = self._affordable_detail(bandwidth, extent, detail)
             if recorder.can_train_to(goal) and extent is not Extent.NOTHING:
                 elapsed = round(time.monotonic() - self._started_at, 3)
                 frame = await self._frame(extent, detail, time=elapsed)
@@ -102,10 +101,13 @@ class LiveStream:
                     self._share.fairness.note_lag(lag)
                 yield frame
 
-    def _affordable_detail(self, bandwidth: Bandwidth, extent: Extent) -> Detail:
-        is_short = extent is not Extent.WHOLE or self._share.fairness.is_short
-        if is_short and self._request.sparse:
-            return Detail.DRAFT
+    def _affordable_detail(self, bandwidth: Bandwidth, extent: Extent, last: Detail) -> Detail:
+        if self._request.sparse:
+            if self._share.fairness.is_short:
+                return Detail.HURRIED
+            # Going back and forth between sizes would flicker.
+            if extent is not Extent.WHOLE or last in (Detail.DRAFT, Detail.HURRIED):
+                return Detail.DRAFT
         return Detail.COARSE if bandwidth.is_limited else Detail.EXACT
 
     async def _skipping_none(self, goal: int, every: int) -> AsyncIterator[bytes]:

@@ -56,6 +56,14 @@ def test_gradient_matches_finite_differences(activation, data, output, loss):
     np.testing.assert_allclose(step_taken(run), expected, atol=1e-7)
 
 
+@pytest.mark.parametrize("sizes", [(1, 7, 8), (9, 15, 16), (17, 24, 2), (25, 33, 1)])
+def test_gradient_with_rows_that_end_anywhere_in_a_block(sizes):
+    run = full_batch_run(FOUR_CLASSES, hidden=layers("tanh", *sizes))
+    run.advance(1)  # what one step leaves in the working memory must not reach the next
+    expected = numerical_gradient(run)
+    np.testing.assert_allclose(step_taken(run), expected, atol=1e-7)
+
+
 def test_gradient_with_mixed_layers_and_penalties_that_spare_the_biases():
     hidden = layers("relu", 9) + layers("sigmoid", 1) + layers("tanh", 6)
     run = full_batch_run(BINARY, hidden=hidden, l1=1e-4, l2=0.01)

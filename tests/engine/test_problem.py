@@ -3,6 +3,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from engine.boundary import Painter
 from engine.data import Kind
 from engine.problem import Problem
 from engine.setup import Setup
@@ -117,3 +118,20 @@ def test_own_data_is_scaled_by_its_training_rows_and_answered_in_its_own_units()
 def test_starting_weights_have_their_schemes_spread(init, activation, deviation):
     weights = run_of(hidden=layers(activation, 100, 100), init=init).network.weights
     assert weights[1].w.std() == pytest.approx(deviation, rel=0.03)
+
+
+def test_problems_share_the_points_of_a_plot_only_where_they_are_the_same():
+    points = {"kind": "points", "x": [[0, 0], [1, 3], [4, 4]], "y": [0, 1, 1], "test_share": 0}
+    same_bounds = points | {"x": [[0, 0], [3, 1], [4, 4]]}
+    for fields in (
+        {},
+        {"features": ["x2", "x1"]},
+        {"standardize": True},
+        {"data": points},
+        {"data": same_bounds},
+        {"data": points, "standardize": False},
+    ):
+        network = run_of(**fields, hidden=[]).network
+        (left, _), (_, top) = network.problem.bounds
+        expected = network.predict(np.array([[left, top]])).outputs[0, 0]
+        assert Painter(network).output().levels[0, 0, 0] == round(255 * expected)

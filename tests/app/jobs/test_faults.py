@@ -4,13 +4,16 @@ import signal
 import sqlite3
 import time
 from contextlib import closing, contextmanager
+from subprocess import PIPE
 
 import httpx
 import psutil
 import pytest
 
+from app.children import start_module
 from app.db.database import Database
 from app.jobs import queue
+from app.jobs.child import SLOW_DOWN
 from app.settings import Settings
 from tests.app.jobs.calls import (
     ENDLESS,
@@ -221,3 +224,17 @@ def test_only_the_operators_setting_deletes_old_jobs(farm, connect):
     with Worker(farm.server, NNPLAY_JOB_KEEP_DAYS="1e-9"):
         until(lambda: api.get(old).status_code == 404, 55)
     assert api.delete(unfinished).status_code == 204
+
+
+def test_a_servers_own_worker_rests_when_it_is_told_to_slow_down(own_server, connect):
+    server = own_server(NNPLAY_JOB_WORKERS="0")
+    api, folder = connect(server), server.environment["NNPLAY_DATA_DIR"]
+    with start_module("app.jobs.worker", PIPE, PIPE, NNPLAY_DATA_DIR=folder) as worker:
+        worker.stdin.write(b".")
+        trained(api, epochs=1)
+        began = time.monotonic()
+        worker.stdin.write(SLOW_DOWN)
+        time.sleep(0.3)
+        assert trained(api, epochs=1)[1]["status"] == "done"
+        assert time.monotonic() - began > 1.4
+        worker.terminate()
