@@ -41,10 +41,10 @@ class Peers:
     @property
     def is_short(self) -> bool:
         """Whether any of them has lately lacked the time for its live streams."""
-        return time.time() - float(max(self._short_at)) < _SHORT_FOR_SECONDS
+        return time.monotonic() - float(max(self._short_at)) < _SHORT_FOR_SECONDS
 
     def tell_short(self) -> None:
-        self._short_at[self.place] = time.time()
+        self._short_at[self.place] = time.monotonic()
 
     def least_progress(self, own: float) -> float:
         """Tell how far this process is with loading the engine, and learn the slowest one's."""

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from pydantic import BaseModel
-
 from app.frames import Json
 from app.i18n import gettext
 from app.links.scene import Scene
 from app.playground import labels
-from app.playground.editing import chosen_features
+from app.playground.editing import chosen_features, declaration_of
 from engine import features, limits
 from engine.data import MANY_CLASS_KINDS
 from engine.network import layer_sizes, parameter_count
@@ -60,18 +58,14 @@ class Controls:
 
 def control_for(setup: Setup, path: str) -> Control:
     """The control for a field of the setup, with the label and help it is declared with."""
-    *parents, name = path.split(".")
-    holder: Any = setup
-    for part in parents:
-        holder = holder[int(part)] if part.isdecimal() else getattr(holder, part)
-    assert isinstance(holder, BaseModel)
-    declared, value = type(holder).model_fields[name], getattr(holder, name)
+    declared, value = declaration_of(setup, path)
+    assert declared
     if path in labels.NUMBERS:
         options = [(each, _number(path, each)) for each in sorted({*labels.NUMBERS[path], value})]
     else:
         options = _choices(get_args(declared.annotation))
     description = gettext(declared.description) if declared.description else ""
-    return Control(path, gettext(declared.title or name), description, value, options)
+    return Control(path, gettext(declared.title or path), description, value, options)
 
 
 def _choices(values: tuple[Any, ...]) -> list[tuple[Any, str]]:

@@ -1,9 +1,13 @@
 """What using a control does to a setup. Settings that no longer fit give way to the new one."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
 
 from app.frames import Json
+from app.i18n import gettext
 from app.tables.examples import EXAMPLES
 from engine import features
 from engine.data import MANY_CLASS_KINDS, Data
@@ -12,8 +16,6 @@ from engine.limits import MAX_NEURONS
 from engine.network import layer_sizes
 from engine.problem import Problem
 from engine.setup import Setup
-
-_SIZES = frozenset(str(size) for size in range(1, MAX_NEURONS + 1))
 
 
 def edit(setup: Setup, problem: Problem, control: str, value: str) -> Setup:
@@ -25,10 +27,9 @@ def edit(setup: Setup, problem: Problem, control: str, value: str) -> Setup:
         _set_degree(draft, value)
     elif control in _ACTIONS:
         _ACTIONS[control](draft, value)
-    elif control.endswith(".size") and value.lstrip("0") not in _SIZES:
-        raise InputError("", "A layer can have from 1 to %(most)d neurons.", most=MAX_NEURONS)
     else:
         holder, key = _locate(draft, control)
+        _check_whole_number(setup, control, value)
         holder[key] = None if value == "null" else value
     if control in ("init", "seed", "new_seed"):
         draft["weights"] = None
@@ -50,6 +51,34 @@ def chosen_features(problem: Problem) -> list[str]:
     """The named features that the network has now, however the setup asks for them."""
     present = {feature.name for feature in problem.features}
     return [name for name in features.NAMED if name in present]
+
+
+def declaration_of(setup: Setup, path: str) -> tuple[FieldInfo | None, Any]:
+    """A field's declaration and value. An item of a list has no declaration."""
+    value: Any = setup
+    for part in path.split("."):
+        declared = getattr(type(value), "model_fields", {}).get(part)
+        value = value[int(part)] if part.isdecimal() else getattr(value, part)
+    return declared, value
+
+
+def _check_whole_number(setup: Setup, path: str, text: str) -> None:
+    """People type these, so the refusal names the field as the page does."""
+    declared, _ = declaration_of(setup, path)
+    if not declared or declared.annotation is not int:
+        return
+    reader = TypeAdapter[int](Annotated[int, *declared.metadata])
+    try:
+        reader.validate_python(text)
+    except ValidationError:
+        schema = reader.json_schema()
+        raise InputError(
+            "",
+            "%(name)s: enter a whole number from %(least)s to %(most)s.",
+            name=gettext(declared.title or path),
+            least=f"{schema['minimum']:,}",
+            most=f"{schema['maximum']:,}",
+        ) from None
 
 
 def _locate(draft: Json, path: str) -> tuple[Any, Any]:

@@ -33,6 +33,18 @@ def test_a_phone_starts_with_the_play_bar_and_the_boundary(new_page, server):
     expect(playground.counter).to_have_text("1")
 
 
+def test_a_phone_shows_the_plot_while_a_weight_is_edited(new_page, server):
+    page = Playground(new_page(390, 844, has_touch=True, is_mobile=True), server).open().page
+    neuron = page.get_by_role("button", name="Layer 2, neuron 1")
+    neuron.tap()
+    editor, plot = page.locator("#weight-editor"), page.locator("#boundary")
+    for part in (editor, plot):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert editor.bounding_box()["y"] > plot.bounding_box()["y"] + plot.bounding_box()["height"]
+    editor.get_by_role("button", name="Close").tap()
+    expect(neuron).to_be_in_viewport(ratio=1)
+
+
 def test_space_plays_after_a_click_and_presses_a_button_that_was_tabbed_to(playground):
     page = playground.open().page
     playground.press("Add layer")

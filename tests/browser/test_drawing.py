@@ -86,7 +86,7 @@ def test_a_refused_value_is_explained_and_put_back(playground):
     size = playground.open().page.get_by_label("Neurons in layer 1")
     size.fill("500")
     size.press("Enter")
-    expect(playground.notices).to_contain_text("from 1 to 128 neurons")
+    expect(playground.notices).to_contain_text("Neurons: enter a whole number from 1 to 128.")
     expect(size).to_have_value("4")
 
 

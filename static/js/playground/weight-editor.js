@@ -11,6 +11,8 @@ export class WeightEditor {
   #fields = null;
   #panel = byId("weight-editor");
   #player;
+  /** @type {HTMLElement | null} the neuron to scroll back to */
+  #away = null;
 
   /**
    * @param {Player} player
@@ -28,6 +30,9 @@ export class WeightEditor {
       this.#fields = null;
       onClose();
     });
+    this.#panel
+      .querySelector("button")
+      ?.addEventListener("click", () => this.#away?.scrollIntoView({ block: "center" }));
   }
 
   get unit() {
@@ -54,7 +59,11 @@ export class WeightEditor {
     const { slider, box } = this.#fields.rows[input];
     button.focus(); // closing gives the focus back to whatever had it
     this.#panel.togglePopover(true);
-    placeBeside(this.#panel, button.getBoundingClientRect());
+    const isPhone = innerWidth <= 720 && byId("no-plot").hidden;
+    if (isPhone) byId("plot").scrollIntoView(); // it is a screen away from the neurons there
+    this.#away = isPhone ? button : null;
+    const foot = new DOMRect(0, innerHeight, innerWidth);
+    placeBeside(this.#panel, isPhone ? foot : button.getBoundingClientRect());
     (matchMedia("(pointer: coarse)").matches ? slider : box).focus(); // no keyboard over the plot
   }
 }
