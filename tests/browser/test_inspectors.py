@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playground import accessibility_faults
+from tests.browser.playground import Playground, accessibility_faults
 from tests.servers import until
 
 TABS = ["Trace", "Truth table", "Matrices", "Activations", "Gradients", "Loss map"]
@@ -108,6 +108,14 @@ def test_a_wide_truth_table_keeps_the_answer_in_sight(playground):
     card = inspect(playground.open("hidden=8,8"), "Truth table")
     for head in card.locator("th").all()[-2:]:
         expect(head).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_phone_keeps_the_tabs_under_the_finger(new_page, server):
+    playground = Playground(new_page(390, 844, has_touch=True, is_mobile=True), server).open()
+    card = inspect(playground, "Trace")
+    card.evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 300)")
+    for tab in TABS:
+        assert inspect(playground, tab).bounding_box()["y"] == pytest.approx(300, abs=2)
 
 
 def test_logits_can_be_moved(playground):

@@ -59,7 +59,7 @@ export class Panel {
     for (const name of isAlone ? [] : names) {
       this.#tabs.set(
         name,
-        button(...INSPECTORS[name], () => this.open(name)),
+        button(...INSPECTORS[name], () => this.#turnTo(name)),
       );
     }
     const tabs = element("div", { class: "choices", role: "group" }, ...this.#tabs.values());
@@ -87,6 +87,17 @@ export class Panel {
     for (const [each, tab] of this.#tabs) tab.ariaPressed = String(each === name);
     const { create } = await import(`./${name}.js`);
     if (player.start && !signal.aborted) this.#follow(create, player.start, signal);
+  }
+
+  /**
+   * On a phone some inspectors sit under the plot and others under the diagram, so the page follows.
+   * @param {string} name
+   */
+  #turnTo(name) {
+    const { top } = this.#card.getBoundingClientRect();
+    const opening = this.open(name);
+    scrollBy(0, this.#card.getBoundingClientRect().top - top);
+    return opening;
   }
 
   close() {
