@@ -112,7 +112,12 @@ function drawCurves(context, axes, grid) {
     context.beginPath();
     plane.forEach((level, sample) => {
       const x = axes.box.x + (sample / (grid.width - 1)) * axes.box.width;
-      context.lineTo(x, axes.y(valueOfLevel(level, grid.ranges[index])));
+      // Whole levels make stairs of a line. Averaging smooths those, and spares true jumps.
+      const near = [1, 2, 3, 4]
+        .map((by) => (plane[sample - by] + plane[sample + by]) / 2)
+        .filter((mean) => Math.abs(mean - level) <= 1);
+      const smooth = near.reduce((a, b) => a + 2 * b, level) / (2 * near.length + 1);
+      context.lineTo(x, axes.y(valueOfLevel(smooth, grid.ranges[index])));
     });
     context.strokeStyle = colour(grid.planes.length > 1 ? `class-${index}` : "ink");
     context.lineWidth = 2.5;
