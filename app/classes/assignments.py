@@ -11,7 +11,7 @@ from app.classes.models import Challenge, Classroom
 from app.db.database import Database
 from app.errors import within
 from app.frames import Json
-from app.i18n import gettext
+from app.i18n import ENGLISH, gettext, language, speaking
 from app.lessons import catalog
 from app.links.scene import Scene
 from app.playground import labels
@@ -31,7 +31,9 @@ def send(services: Services, code: str, assignment: Assignment) -> int:
         with within("scene"):
             problem = scene.problem(services.problems)
         if assignment.kind == "challenge":
-            data_name = labels.name_of_data(scene.setup.data, problem.rows)
+            # Each reader's page translates it, which works only for a name in one piece.
+            with speaking(language() if scene.setup.data.has_drawing else ENGLISH):
+                data_name = labels.name_of_data(scene.setup.data, problem.rows)
             setup, secret_rows = exams.set_exam(scene.setup, problem)
             lock = ["data", "features"] if assignment.rules.fixed_features else ["data"]
             scene = Scene(setup=setup, view=scene.view, lock=lock)

@@ -30,7 +30,7 @@ def describe(challenge: Challenge) -> Json:
     goal, count = 100 * challenge.goal, challenge.max_parameters
     return {
         "number": challenge.number,
-        "title": title % {"goal": goal, "data": challenge.data_name, "count": count},
+        "title": title % {"goal": goal, "data": gettext(challenge.data_name), "count": count},
         "goal": challenge.goal,
         "max_parameters": challenge.max_parameters,
         "fixed_features": challenge.fixed_features,

@@ -20,6 +20,14 @@ def test_students_get_none_of_the_secret_points(asked):
     assert secret != set_exam(setup, Problem(setup))[1]
 
 
+def test_each_reader_gets_the_title_in_their_own_language(school):
+    room = school.new_class()
+    room.teacher.headers["Accept-Language"] = "zh"
+    room.send(kind="challenge").raise_for_status()
+    assert room.join("Ada").get("/me").json()["challenge"]["title"] == "95% on “Circle”"
+    assert "Circle" not in room.wall()["challenge"]["title"]
+
+
 def test_entries_are_scored_by_the_server_and_the_best_is_ranked(school):
     room = school.new_class()
     rules = {"goal": 0.95, "max_parameters": 30}
