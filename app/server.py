@@ -10,6 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app import memory
 from app.connections import ShortQueueProtocol
 from app.cores import usable_cores
 from app.hosting import Hosting
@@ -22,6 +23,7 @@ from app.settings import Settings
 _MOST_PROCESSES_UNASKED = 8
 _BACKLOG = 2048
 _TICKS_A_SECOND = 10
+_TIDYING_SECONDS = 10
 # Only Linux deals connections out evenly between sockets on one port, and forks safely.
 _IS_LINUX = sys.platform == "linux"
 
@@ -65,6 +67,8 @@ class WebProcess(uvicorn.Server):
         peers.least_progress(self._warmup.progress)
         if counter % _TICKS_A_SECOND == 0:
             peers.tell_tasks(len(asyncio.all_tasks()))
+        if counter % (_TIDYING_SECONDS * _TICKS_A_SECOND) == 0:
+            memory.return_unused()
         if self._supervisor not in (os.getpid(), os.getppid()):
             os._exit(1)  # it was killed, and its successor needs the port
         return await super().on_tick(counter)
@@ -95,6 +99,7 @@ def _address(listener: socket.socket) -> str:
 
 def serve(settings: Settings, host: str, port: int) -> None:
     """Until KeyboardInterrupt."""
+    memory.use_one_heap()
     hosting = Hosting()
     usual = min(usable_cores(), _MOST_PROCESSES_UNASKED) if _IS_LINUX else 1
     peers.count = hosting.web_processes or usual
