@@ -45,11 +45,12 @@ class LiveStream:
             await self._share.run(recorder.measure, recorder.epoch_seconds / 4)
             async for event in self._catch_up():
                 yield event
-            yield await self._frame()
             goal = run.epoch + request.epochs
             if request.speed and not request.every:
+                yield await self._frame(time=self._elapsed)
                 training = self._by_the_clock(goal, request.speed)
             else:
+                yield await self._frame()
                 training = self._skipping_none(goal, request.every or 1)
             async for event in training:
                 yield event
@@ -58,6 +59,10 @@ class LiveStream:
             yield frames.event("end", frames.end(run))
         finally:
             run.halt()  # a thread may be in the middle of a long epoch
+
+    @property
+    def _elapsed(self) -> float:
+        return round(time.monotonic() - self._started_at, 3)
 
     def _start(self) -> bytes:
         request = self._request
@@ -93,8 +98,7 @@ class LiveStream:
             extent = bandwidth.affordable(is_hurried=self._share.fairness.is_short)
             detail = self._affordable_detail(bandwidth, extent, detail)
             if recorder.can_train_to(goal) and extent is not Extent.NOTHING:
-                elapsed = round(time.monotonic() - self._started_at, 3)
-                frame = await self._frame(extent, detail, time=elapsed)
+                frame = await self._frame(extent, detail, time=self._elapsed)
                 bandwidth.charge(extent, len(frame))
                 metrics.FRAME_LAG_SECONDS.observe(lag := pacer.lag)
                 if is_light:  # a heavy stream is late by its own doing

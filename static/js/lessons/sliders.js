@@ -4,7 +4,7 @@ import { subscript } from "../format.js";
 import { _ } from "../i18n.js";
 import { player } from "../playground/main.js";
 import { unitName, unitsByColumn } from "../playground/units.js";
-import { WeightRows } from "../playground/weight-rows.js";
+import { WeightRows } from "../weights/rows.js";
 
 const holder = element("div", { class: "sliders", "data-control": "weights" });
 /** @type {WeightRows[]} */

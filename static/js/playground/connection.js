@@ -48,7 +48,7 @@ export class Connection {
           }
           hasEnded = name === "end";
           onEvent(name, data);
-          if (data.time && !signal.aborted && this.#lag.isTooSlowFor(data.time, length)) {
+          if (data.time >= 0 && !signal.aborted && this.#lag.isTooSlowFor(data.time, length)) {
             this.open(request, onEvent, onRefusal);
           }
         });

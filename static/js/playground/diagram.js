@@ -9,7 +9,6 @@ import { drawEdges, edgeNear, edgesOf, hasRoomForNumbers, MOST_EDGES } from "./e
 import { TilePainter } from "./tiles.js";
 import { UnitButtons } from "./unit-buttons.js";
 import { unitName } from "./units.js";
-import { WeightEditor } from "./weight-editor.js";
 
 /** @import {Tile} from "./diagram-layout.js" */
 /** @import {Edge} from "./edges.js" */
@@ -40,6 +39,7 @@ export class Diagram extends EventTarget {
   #painter = new TilePainter();
   #player;
   #buttons;
+  /** @type {import("../weights/editor.js").WeightEditor | undefined} */
   #editor;
 
   /**
@@ -51,13 +51,13 @@ export class Diagram extends EventTarget {
     this.#player = player;
     const point = (/** @type {Tile | null} */ tile) => {
       this.#pointedTile = tile;
-      plot.preview(this.#editor.unit ? null : tile); // an edit's effect must stay in sight
+      this.#loadEditor(); // ahead of the click
+      plot.preview(this.#editor?.unit ? null : tile); // an edit's effect must stay in sight
       this.draw();
       this.#announce(tile?.column ? { layer: tile.column - 1, neuron: tile.index } : null);
     };
-    this.#editor = new WeightEditor(player, () => this.draw());
-    this.#buttons = new UnitButtons(point, (tile) => {
-      this.#editor.open(tile, this.#buttons.buttonOf(tile));
+    this.#buttons = new UnitButtons(point, async (tile) => {
+      (await this.#loadEditor()).open(tile, this.#buttons.buttonOf(tile));
       point(null);
     });
     new ResizeObserver(([{ contentRect }]) => {
@@ -70,17 +70,24 @@ export class Diagram extends EventTarget {
     player.on("frame", () => this.draw());
     this.#canvas.addEventListener("pointermove", (event) => this.#pointAtEdge(event));
     this.#canvas.addEventListener("pointerleave", () => this.#pointAtEdge(null));
-    this.#canvas.addEventListener("click", (event) => {
+    this.#canvas.addEventListener("click", async (event) => {
       const edge = edgeNear(this.#edges, event.offsetX, event.offsetY);
-      if (edge) this.#editor.open(edge.to, this.#buttons.buttonOf(edge.to), edge.from.index);
+      if (!edge) return;
+      (await this.#loadEditor()).open(edge.to, this.#buttons.buttonOf(edge.to), edge.from.index);
     });
+  }
+
+  async #loadEditor() {
+    const { WeightEditor } = await import("../weights/editor.js");
+    this.#editor ??= new WeightEditor(this.#player, () => this.draw());
+    return this.#editor;
   }
 
   draw() {
     const { start, frame } = this.#player;
     if (!start || !frame || !this.#size.width || this.tiles.length !== start.sizes.length) return;
     const context = freshContext(this.#canvas, this.#size.width, this.#size.height);
-    const edited = this.#editor.unit;
+    const edited = this.#editor?.unit ?? null;
     const pointed = this.#pointedEdge;
     const spot = pointed || edited || this.#pointedTile ? null : this.spotlight;
     const unit = spot ? { column: spot.layer + 1, index: spot.neuron } : edited;

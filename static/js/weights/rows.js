@@ -1,12 +1,12 @@
 // A slider and a box for each of one neuron's weights, and for its bias.
 import { element } from "../dom.js";
 import { _ } from "../i18n.js";
-import { parameterName } from "./scene.js";
-import { unitName } from "./units.js";
+import { parameterName } from "../playground/scene.js";
+import { unitName } from "../playground/units.js";
 
-/** @import {Player} from "./player.js" */
-/** @import {Start} from "./types.js" */
-/** @import {Unit} from "./units.js" */
+/** @import {Player} from "../playground/player.js" */
+/** @import {Start} from "../playground/types.js" */
+/** @import {Unit} from "../playground/units.js" */
 
 const SLIDER_REACH = 5;
 

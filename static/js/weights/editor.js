@@ -1,10 +1,10 @@
 // One neuron's weights and bias, to read and to change.
 import { byId, placeBeside } from "../dom.js";
-import { unitName } from "./units.js";
-import { WeightRows, weightNames } from "./weight-rows.js";
+import { unitName } from "../playground/units.js";
+import { WeightRows, weightNames } from "./rows.js";
 
-/** @import {Player} from "./player.js" */
-/** @import {Unit} from "./units.js" */
+/** @import {Player} from "../playground/player.js" */
+/** @import {Unit} from "../playground/units.js" */
 
 export class WeightEditor {
   /** @type {WeightRows | null} */
