@@ -22,8 +22,8 @@ PLAYING = {"epochs": 1_000_000, "speed": 60, "neurons": True}
 # As fast as possible, with a frame for every epoch.
 GREEDY = {"epochs": 1_000_000, "neurons": True, "setup": {"hidden": [{"size": 8}] * 6}}
 HEADS = [
-    *("Students", "Frames/s, slowest 5%", "Epochs/s, slowest 5%", "kB/s, most"),
-    *("Control, 95% (ms)", "Server memory (MB)"),
+    *("Students", "Frames/s, slowest 5%", "Of those, with tiles", "Epochs/s, slowest 5%"),
+    *("kB/s, most", "Control, 95% (ms)", "Server memory (MB)"),
 ]
 
 
@@ -72,8 +72,8 @@ async def watch(
     shared = [round(1000 * percentile(controls, 0.95)), megabytes(server)]
     rows: list[list[object]] = []
     for name, first, last in zip(groups, before, after, strict=True):
-        frames, epochs, sent = ((last - first) / elapsed).T.tolist()
-        slowest = (f"{percentile(rates, 0.05):.1f}" for rates in (frames, epochs))
+        frames, tiles, epochs, sent = ((last - first) / elapsed).T.tolist()
+        slowest = (f"{percentile(rates, 0.05):.1f}" for rates in (frames, tiles, epochs))
         rows.append([name, *slowest, round(max(sent) / 1000), *shared])
     return rows
 

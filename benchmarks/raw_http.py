@@ -55,7 +55,7 @@ class Viewer(asyncio.Protocol):
     _FRAME = b'event: frame\ndata: {"epoch":'
 
     def __init__(self) -> None:
-        self.frames = self.bytes = self.epoch = 0
+        self.frames = self.tiles = self.bytes = self.epoch = 0
 
     async def play(self, browser: Browser, body: dict[str, Any]) -> None:
         loop = asyncio.get_running_loop()
@@ -66,10 +66,11 @@ class Viewer(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self.bytes += len(data)
         self.frames += data.count(self._FRAME)
+        self.tiles += data.count(b'"neurons":')
         start = data.rfind(self._FRAME)
         if start >= 0 and (end := data.find(b",", start)) > 0:
             self.epoch = int(data[start + len(self._FRAME) : end])
 
     @property
-    def counts(self) -> tuple[int, int, int]:
-        return self.frames, self.epoch, self.bytes
+    def counts(self) -> tuple[int, int, int, int]:
+        return self.frames, self.tiles, self.epoch, self.bytes
