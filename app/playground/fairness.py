@@ -44,6 +44,7 @@ class Fairness:
         self._gate = asyncio.Semaphore(_FRAMES_A_TURN)
         self._allowance = _UNLIMITED
         self._lags: list[float] = []
+        self._usual_lag = 0.0
         self._reviewed_at = time.monotonic()
 
     def check_room(self, visitor: str) -> None:
@@ -86,7 +87,9 @@ class Fairness:
         return self._allowance
 
     def _review(self, elapsed: float) -> None:
-        lateness = statistics.median(self._lags or [0]) / _TOLERATED_LAG_SECONDS
+        # Twice in a row, since the pacer makes up for a passing stall.
+        earlier_lag, self._usual_lag = self._usual_lag, statistics.median(self._lags or [0])
+        lateness = min(earlier_lag, self._usual_lag) / _TOLERATED_LAG_SECONDS
         if lateness > 1:  # an allowance that nobody reaches would take long to shrink
             most_used = max(share.used for share in self._shares.values()) / elapsed
             self._allowance = min(self._allowance, most_used)
