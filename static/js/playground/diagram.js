@@ -51,7 +51,6 @@ export class Diagram extends EventTarget {
     this.#player = player;
     const point = (/** @type {Tile | null} */ tile) => {
       this.#pointedTile = tile;
-      this.#loadEditor(); // ahead of the click
       plot.preview(this.#editor?.unit ? null : tile); // an edit's effect must stay in sight
       this.draw();
       this.#announce(tile?.column ? { layer: tile.column - 1, neuron: tile.index } : null);
@@ -60,6 +59,10 @@ export class Diagram extends EventTarget {
       (await this.#loadEditor()).open(tile, this.#buttons.buttonOf(tile));
       point(null);
     });
+    // Well ahead of its use, so that nothing typed into it is lost.
+    for (const type of ["keydown", "pointermove", "pointerdown"]) {
+      addEventListener(type, () => this.#loadEditor(), { once: true });
+    }
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
       this.#layOut();
@@ -78,6 +81,7 @@ export class Diagram extends EventTarget {
   }
 
   async #loadEditor() {
+    if (this.#editor) return this.#editor; // even a repeated import lets keys in before it
     const { WeightEditor } = await import("../weights/editor.js");
     this.#editor ??= new WeightEditor(this.#player, () => this.draw());
     return this.#editor;
