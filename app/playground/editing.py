@@ -29,13 +29,17 @@ def edit(setup: Setup, problem: Problem, control: str, value: str) -> Setup:
         _ACTIONS[control](draft, value)
     else:
         holder, key = _locate(draft, control)
-        _check_whole_number(setup, control, value)
         holder[key] = None if value == "null" else value
     if control in ("init", "seed", "new_seed"):
         draft["weights"] = None
     if control == "output" and value not in ("auto", "sigmoid", "softmax"):
         draft["loss"] = "auto"
-    return Setup.model_validate(draft)
+    try:
+        return Setup.model_validate(draft)
+    except ValidationError as error:
+        if any(".".join(map(str, fault["loc"])) == control for fault in error.errors()):
+            _refuse_if_whole_number(setup, control)
+        raise
 
 
 def without_misfit_weights(setup: Setup, problem: Problem) -> Setup:
@@ -62,23 +66,18 @@ def declaration_of(setup: Setup, path: str) -> tuple[FieldInfo | None, Any]:
     return declared, value
 
 
-def _check_whole_number(setup: Setup, path: str, text: str) -> None:
+def _refuse_if_whole_number(setup: Setup, path: str) -> None:
     """People type these, so the refusal names the field as the page does."""
     declared, _ = declaration_of(setup, path)
-    if not declared or declared.annotation is not int:
-        return
-    reader = TypeAdapter[int](Annotated[int, *declared.metadata])
-    try:
-        reader.validate_python(text)
-    except ValidationError:
-        schema = reader.json_schema()
+    if declared and declared.annotation is int:
+        schema = TypeAdapter[int](Annotated[int, *declared.metadata]).json_schema()
         raise InputError(
             "",
             "%(name)s: enter a whole number from %(least)s to %(most)s.",
             name=gettext(declared.title or path),
             least=f"{schema['minimum']:,}",
             most=f"{schema['maximum']:,}",
-        ) from None
+        )
 
 
 def _locate(draft: Json, path: str) -> tuple[Any, Any]:
